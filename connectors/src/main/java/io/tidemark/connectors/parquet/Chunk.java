@@ -56,9 +56,7 @@ final class Chunk {
 
     void writeTo(OutputStream out) throws IOException {
         for (PageCompressor.Page page : pages) {
-            for (byte[] piece : page.pieces()) {
-                out.write(piece);
-            }
+            page.writeTo(out);
         }
     }
 

@@ -5,7 +5,6 @@ import io.tidemark.core.table.DataType;
 import io.tidemark.core.table.Kind;
 import io.tidemark.engine.batch.Bytes;
 import io.tidemark.engine.batch.Vector;
-import java.util.Arrays;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
@@ -35,10 +34,10 @@ final class ChunkWriter {
     private final int pageRows;
     private final long dictionaryBytes;
 
-    private final Dictionary dictionary = new Dictionary();
-    private final Levels levels = new Levels();
-    private final Bytes plain = new Bytes();
-    private int[] ids = {};
+    private final Buffers.OfColumn buffers;
+    private final Dictionary dictionary;
+    private final Levels levels;
+    private final Bytes plain;
     private int idCount;
     private long plainBytesOfIds;
     private int entriesWhenJudged;
@@ -47,11 +46,15 @@ final class ChunkWriter {
     private boolean hasValues;
 
     /** Keeps about {@code room} bytes for the open page, and three times as many for the dictionary. */
-    ChunkWriter(Column column, long room, PageCompressor compressor) {
+    ChunkWriter(Column column, long room, Buffers.OfColumn buffers, PageCompressor compressor) {
         DataType type = column.logical();
         this.chunk = new Chunk(column);
         this.values = type.isLong() ? new LongEncoder(type) : new ByteEncoder(type);
         this.compressor = compressor;
+        this.buffers = buffers;
+        this.dictionary = buffers.dictionary;
+        this.levels = buffers.levels;
+        this.plain = buffers.plain;
         this.isBoolean = type.kind() == Kind.BOOLEAN;
         this.width = Schema.width(type);
         this.usesDictionary = !isBoolean;
@@ -124,10 +127,8 @@ final class ChunkWriter {
     }
 
     private void addIds(int position, int count, long bytes) {
-        if (ids.length < idCount + count) {
-            ids = Arrays.copyOf(ids, Math.min(pageRows, 2 * (idCount + count)));
-        }
-        values.putIds(position, position + count, dictionary, ids, idCount);
+        buffers.reserveIds(idCount + count, pageRows);
+        values.putIds(position, position + count, dictionary, buffers.ids(), idCount);
         idCount += count;
         plainBytesOfIds += bytes;
         if (dictionary.memory() > dictionaryBytes
@@ -139,6 +140,7 @@ final class ChunkWriter {
     /** Repeats that lie side by side do not count, since Snappy finds those in PLAIN pages too. */
     private boolean hardlyRepeats() {
         entriesWhenJudged = dictionary.entries();
+        int[] ids = buffers.ids();
         int newest = -1;
         int previous = -1;
         int repeats = 0;
@@ -163,12 +165,11 @@ final class ChunkWriter {
             endPage();
         } else {
             for (int i = 0; i < idCount; i++) {
-                dictionary.putEntry(ids[i], plain);
+                dictionary.putEntry(buffers.ids()[i], plain);
             }
             idCount = 0;
         }
         usesDictionary = false;
-        ids = new int[0];
     }
 
     private void endPage() {
@@ -181,7 +182,7 @@ final class ChunkWriter {
         if (usesDictionary) {
             int bits = Runs.idBits(dictionary.entries());
             head.put(bits);
-            Runs.encode(ids, idCount, bits, head);
+            Runs.encode(buffers.ids(), idCount, bits, head);
         } else if (isBoolean) {
             Plain.packBooleans(plain);
         }

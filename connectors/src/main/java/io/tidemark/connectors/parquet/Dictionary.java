@@ -34,8 +34,22 @@ final class Dictionary {
         return plain;
     }
 
+    /** The heap that its entries take. */
     long memory() {
         return plain.size() + (long) ENTRY_OVERHEAD * entries;
+    }
+
+    /** The heap that it takes, with its room for more. */
+    long capacity() {
+        return plain.array().length + (long) ENTRY_OVERHEAD * hashes.length;
+    }
+
+    void clear() {
+        if (entries > 0) {
+            Arrays.fill(slots, 0);
+        }
+        plain.clear();
+        entries = 0;
     }
 
     /** The first slot that is empty or has this hash. */

@@ -14,6 +14,10 @@ final class Levels {
         return rows;
     }
 
+    long memory() {
+        return (long) Integer.BYTES * levels.length;
+    }
+
     void add(Vector vector, int from, int to, int nullCount) {
         int total = rows + to - from;
         // Nothing is noted until the page's first NULL.
@@ -42,6 +46,10 @@ final class Levels {
         }
         out.putIntLe(runs.size());
         out.put(runs.array(), 0, runs.size());
+        clear();
+    }
+
+    void clear() {
         rows = 0;
         nulls = 0;
     }

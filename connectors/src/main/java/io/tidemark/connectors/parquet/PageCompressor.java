@@ -2,9 +2,8 @@ package io.tidemark.connectors.parquet;
 
 import io.airlift.compress.snappy.SnappyCompressor;
 import io.tidemark.engine.batch.Bytes;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.PageHeader;
 
@@ -20,9 +19,28 @@ final class PageCompressor {
     private final CRC32 crc = new CRC32();
     private final Bytes head = new Bytes();
     private final Bytes block = new Bytes();
+    private final PageStore store;
 
-    /** A page as it lies in the file. It is in pieces, so that a huge value needs no second huge array. */
-    record Page(List<byte[]> pieces, long size, long uncompressedSize) {}
+    /** A page as it lies in the file: its header, then a stretch of the store. */
+    @SuppressWarnings("ArrayRecordComponent") // Pages are never compared.
+    record Page(byte[] header, PageStore store, long start, long end, int uncompressed) {
+        long size() {
+            return header.length + end - start;
+        }
+
+        long uncompressedSize() {
+            return (long) header.length + uncompressed;
+        }
+
+        void writeTo(OutputStream out) throws IOException {
+            out.write(header);
+            store.writeTo(out, start, end);
+        }
+    }
+
+    PageCompressor(PageStore store) {
+        this.store = store;
+    }
 
     /** An empty buffer for the start of the next page. */
     Bytes startPage() {
@@ -33,27 +51,26 @@ final class PageCompressor {
     /** Completes the header, and compresses what {@link #startPage} was given, followed by these bytes. */
     Page endPage(PageHeader header, byte[] body, int offset, int length) {
         int uncompressed = head.size() + length;
-        List<byte[]> pieces = new ArrayList<>();
+        long start = store.size();
+        crc.reset();
         block.clear();
         Runs.putVarint(uncompressed, block);
-        pieces.add(Arrays.copyOf(block.array(), block.size()));
-        compress(head.array(), 0, head.size(), pieces);
-        compress(body, offset, length, pieces);
+        keep(block.array(), 0, block.size());
+        compress(head.array(), 0, head.size());
+        compress(body, offset, length);
 
-        int compressed = 0;
-        crc.reset();
-        for (byte[] piece : pieces) {
-            crc.update(piece);
-            compressed += piece.length;
-        }
-        byte[] headerBytes = Thrift.bytes(header.setUncompressed_page_size(uncompressed)
-                .setCompressed_page_size(compressed)
-                .setCrc((int) crc.getValue()));
-        pieces.add(0, headerBytes);
-        return new Page(pieces, (long) headerBytes.length + compressed, (long) headerBytes.length + uncompressed);
+        header.setUncompressed_page_size(uncompressed)
+                .setCompressed_page_size((int) (store.size() - start))
+                .setCrc((int) crc.getValue());
+        return new Page(Thrift.bytes(header), store, start, store.size(), uncompressed);
     }
 
-    private void compress(byte[] from, int offset, int length, List<byte[]> pieces) {
+    private void keep(byte[] compressed, int start, int end) {
+        crc.update(compressed, start, end - start);
+        store.put(compressed, start, end - start);
+    }
+
+    private void compress(byte[] from, int offset, int length) {
         for (int done = 0; done < length; ) {
             int size = Math.min(BLOCK, length - done);
             byte[] to = block.reserve(snappy.maxCompressedLength(size));
@@ -63,7 +80,7 @@ final class PageCompressor {
             while (to[lastOfLength] < 0) {
                 lastOfLength++;
             }
-            pieces.add(Arrays.copyOfRange(to, lastOfLength + 1, end));
+            keep(to, lastOfLength + 1, end);
             done += size;
         }
     }

@@ -5,6 +5,7 @@ import io.tidemark.engine.batch.Batch;
 import io.tidemark.engine.connector.Writer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Builds row groups on one thread, and hands each to the file when it has filled its share of the memory. */
 final class RowGroupWriter implements Writer {
@@ -16,8 +17,8 @@ final class RowGroupWriter implements Writer {
     private final List<Column> columns;
     private final WriteMemory memory;
     private final Sink sink;
-    private final PageCompressor compressor = new PageCompressor();
     private final List<ChunkWriter> chunks = new ArrayList<>();
+    private @Nullable Buffers buffers;
     private int rows;
     private long size;
     private boolean closed;
@@ -40,10 +41,7 @@ final class RowGroupWriter implements Writer {
             finish();
         }
         if (chunks.isEmpty()) {
-            long room = Math.max(LEAST_ROOM, share / 4 / columns.size());
-            for (Column column : columns) {
-                chunks.add(new ChunkWriter(column, room, compressor));
-            }
+            start(Math.max(LEAST_ROOM, share / 4 / columns.size()));
         }
         size = 0;
         for (int i = 0; i < chunks.size(); i++) {
@@ -56,19 +54,43 @@ final class RowGroupWriter implements Writer {
         }
     }
 
+    private void start(long room) {
+        if (buffers == null) {
+            buffers = memory.spareBuffers();
+        }
+        for (int i = 0; i < columns.size(); i++) {
+            chunks.add(new ChunkWriter(columns.get(i), room, buffers.column(i), buffers.compressor()));
+        }
+    }
+
     @Override
     public void finish() {
         if (rows > 0) {
             sink.append(chunks.stream().map(ChunkWriter::finish).toList(), rows);
         }
+        clear();
+    }
+
+    private void clear() {
         chunks.clear();
         rows = 0;
         size = 0;
+        if (buffers != null) {
+            buffers.clear();
+            // A huge value has stretched them, or the share has shrunk.
+            if (buffers.memory() > 2 * memory.share()) {
+                buffers = null;
+            }
+        }
     }
 
     @Override
     public void close() {
-        chunks.clear();
+        clear();
+        if (buffers != null) {
+            memory.keep(buffers);
+            buffers = null;
+        }
         if (!closed) {
             closed = true;
             memory.leave();

@@ -1,5 +1,8 @@
 package io.tidemark.connectors.parquet;
 
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The heap that writers share for the row groups that they are building. Their open pages take about as much again. */
@@ -9,6 +12,7 @@ public final class WriteMemory {
     private final long bytes;
     private final int expectedWriters;
     private final AtomicInteger writers = new AtomicInteger();
+    private final Queue<Buffers> spare = new ConcurrentLinkedQueue<>();
 
     public WriteMemory(long bytes, int expectedWriters) {
         this.bytes = bytes;
@@ -30,5 +34,17 @@ public final class WriteMemory {
     /** One writer's part. It shrinks while more writers are open than expected. */
     public long share() {
         return Math.min(LARGEST_SHARE, bytes / Math.max(expectedWriters, writers.get()));
+    }
+
+    /** Empty buffers, which another writer may have left. */
+    Buffers spareBuffers() {
+        return Objects.requireNonNullElseGet(spare.poll(), Buffers::new);
+    }
+
+    /** Keeps empty buffers if they are small. Growing new ones is a good part of the work on a small table. */
+    void keep(Buffers buffers) {
+        if (buffers.memory() <= share() / 8) {
+            spare.add(buffers);
+        }
     }
 }

@@ -59,9 +59,12 @@ class ParquetFileTest {
     Path directory;
 
     private static void write(Path file, Table table, long memory, List<List<String>> rows) throws IOException {
+        write(file, table, new WriteMemory(memory, 1), rows);
+    }
+
+    private static void write(Path file, Table table, WriteMemory memory, List<List<String>> rows) throws IOException {
         try (OutputStream out = Files.newOutputStream(file);
-                ParquetWriter parquet =
-                        new ParquetWriter(out, table, new WriteMemory(memory, 1), UncheckedIOException::new);
+                ParquetWriter parquet = new ParquetWriter(out, table, memory, UncheckedIOException::new);
                 Writer writer = parquet.writer()) {
             Samples.write(writer, table, rows);
             parquet.finish("the state");
@@ -98,13 +101,7 @@ class ParquetFileTest {
                 IntStream.range(0, TYPES.size())
                         .mapToObj(i -> "c" + i + " " + TYPES.get(i))
                         .toArray(String[]::new));
-        Random random = new Random(seed);
-        List<List<String>> columns = table.columns().stream()
-                .map(column -> new RandomValues(column.logical(), random).column(count))
-                .toList();
-        List<List<String>> rows = IntStream.range(0, count)
-                .mapToObj(row -> columns.stream().map(column -> column.get(row)).toList())
-                .toList();
+        List<List<String>> rows = randomRows(table, count, new Random(seed));
         Path file = Files.createTempFile("random", ".parquet");
         try {
             write(file, table, cramped ? 300_000 : ROOMY, rows);
@@ -117,6 +114,37 @@ class ParquetFileTest {
             assertThat(DuckDbReader.wrongStatistics(file, table)).isEmpty();
         } finally {
             Files.delete(file);
+        }
+    }
+
+    private static List<List<String>> randomRows(Table table, int count, Random random) {
+        List<List<String>> columns = table.columns().stream()
+                .map(column -> new RandomValues(column.logical(), random).column(count))
+                .toList();
+        return IntStream.range(0, count)
+                .mapToObj(row -> columns.stream().map(column -> column.get(row)).toList())
+                .toList();
+    }
+
+    @Test
+    void aFileIsTheSameWhateverWasWrittenOrAbandonedBeforeIt() throws IOException {
+        Random random = new Random(20270102);
+        WriteMemory shared = new WriteMemory(ROOMY, 1);
+        Path file = directory.resolve("after.parquet");
+        for (int turn = 0; turn < 40; turn++) {
+            Table table = Samples.table(
+                    "t",
+                    IntStream.rangeClosed(0, random.nextInt(4))
+                            .mapToObj(i -> "c" + i + " " + TYPES.get(random.nextInt(TYPES.size())))
+                            .toArray(String[]::new));
+            List<List<String>> rows = randomRows(table, 1 + random.nextInt(5000), random);
+
+            write(file, table, shared, rows);
+            assertThat(file).hasSameBinaryContentAs(write(table, ROOMY, rows));
+
+            try (Writer abandoned = new RowGroupWriter(table.columns(), shared, (chunks, count) -> {})) {
+                Samples.write(abandoned::write, table, rows);
+            }
         }
     }
 
