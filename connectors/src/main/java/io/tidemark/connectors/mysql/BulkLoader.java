@@ -11,11 +11,14 @@ final class BulkLoader implements Loader {
     private static final int TYPES_FOLLOW = 128;
     private static final int HAS_VALUE = 0;
     private static final int IS_NULL = 1;
+    /** The server idles between packets, so each is filled. That is done in pieces, since rows' sizes are estimates. */
+    private static final int PIECES = 4;
 
     private final Load load;
     private final RowEncoder encoder;
     private final Prepared insert;
     private final Bytes command = new Bytes();
+    private int unsent;
 
     BulkLoader(Load load) {
         this.load = load;
@@ -27,18 +30,39 @@ final class BulkLoader implements Loader {
     public void write(Batch batch) {
         int from = 0;
         while (from < batch.rows()) {
-            int rows = encoder.rowsWithin(batch, from, batch.rows() - from, load.packetGoal());
-            command.put(BULK_EXECUTE);
-            command.putIntLe(insert.id());
-            command.putShortLe(TYPES_FOLLOW);
-            encoder.writeTypes(command);
-            command.reserve(Math.toIntExact(encoder.size(batch, from, from + rows)));
+            int rows = encoder.rowsWithin(batch, from, batch.rows() - from, load.packetGoal() / PIECES);
+            long size = encoder.size(batch, from, from + rows);
+            if (command.size() + size > load.packetGoal()) {
+                send();
+            }
+            if (unsent == 0) {
+                start();
+            }
+            command.reserve(Math.toIntExact(size));
             for (int row = from; row < from + rows; row++) {
                 writeRow(batch, row);
             }
-            load.send(command, rows);
-            command.clear();
+            unsent += rows;
             from += rows;
+            // A huge row is not to be held while the next is read.
+            if (command.size() > load.packetGoal()) {
+                send();
+            }
+        }
+    }
+
+    private void start() {
+        command.put(BULK_EXECUTE);
+        command.putIntLe(insert.id());
+        command.putShortLe(TYPES_FOLLOW);
+        encoder.writeTypes(command);
+    }
+
+    private void send() {
+        if (unsent > 0) {
+            load.send(command, unsent);
+            command.clear();
+            unsent = 0;
         }
     }
 
@@ -56,6 +80,7 @@ final class BulkLoader implements Loader {
 
     @Override
     public long finish() {
+        send();
         return load.finish();
     }
 }

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Reads information_schema. Each query names the database and the table, so that the server opens no others. */
@@ -49,6 +50,8 @@ final class MySqlCatalog implements Catalog {
     record KeyPart(String index, String column, boolean ordered) {}
 
     private final Connections connections;
+    /** By declaration, character set and collation. A database has few, however many its columns. */
+    private final Map<List<String>, ColumnType> types = new ConcurrentHashMap<>();
 
     MySqlCatalog(Connections connections) {
         this.connections = connections;
@@ -117,6 +120,10 @@ final class MySqlCatalog implements Catalog {
     }
 
     private ColumnType type(String words, String charset, String collation) {
+        return types.computeIfAbsent(List.of(words, charset, collation), unused -> parse(words, charset, collation));
+    }
+
+    private ColumnType parse(String words, String charset, String collation) {
         Declared type = Declared.parse(words)
                 .filter(found ->
                         found.logical().isPresent() && !connections.cluster().lacks(found))

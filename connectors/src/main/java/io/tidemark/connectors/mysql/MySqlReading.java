@@ -59,13 +59,14 @@ final class MySqlReading implements Reading {
         List<Session> wanted = mayShare ? sessions : sessions.subList(0, 1);
 
         List<String> notes = new ArrayList<>();
-        for (Session session : wanted) {
-            if (filtered) {
-                actAsUsersClient(session, notes);
-                indirect |= storage.isView();
-            } else {
-                session.execute("SET time_zone = " + Connections.UTC + ", sql_mode = " + Connections.READING_MODE);
-            }
+        // A view may call a function that sets the zone.
+        if (filtered || storage.isView()) {
+            wanted.get(0)
+                    .undoOnRollback("SET time_zone = " + Connections.UTC + ", sql_mode = " + Connections.READING_MODE);
+        }
+        if (filtered) {
+            actAsUsersClient(wanted.get(0), notes);
+            indirect |= storage.isView();
         }
         String from = MySqlSyntax.name(table);
         int readers = connections.cluster().begin(new Snapshots(connections.server(), from), wanted, storage.isView());

@@ -94,6 +94,20 @@ class MySqlReadingTest {
         assertThat(Fixture.read(snapshot, Condition.ALL)).containsExactly(List.of("2026-12-31 16:00:00+00:00"));
     }
 
+    @ParameterizedTest
+    @MethodSource(Fixture.SERVERS)
+    void theZoneOfAFilterDoesNotShiftTheNextReadOnItsConnection(Place place) {
+        ServerDatabase database = sandbox.server(place);
+        database.execute("CREATE TABLE item (at TIMESTAMP NULL)", "INSERT INTO item VALUES ('2026-12-31 16:00:00')");
+        Source source = sandbox.keep(new Fixture(database.url(), ZoneId.of("Asia/Shanghai")))
+                .source();
+
+        source.open("item", EVERY_ROW, 1).close();
+
+        assertThat(Fixture.read(source.open("item", null, 1), Condition.ALL))
+                .containsExactly(List.of("2026-12-31 16:00:00+00:00"));
+    }
+
     @Test
     void aZoneThatJavaCannotNameIsKnownByItsOffsets() {
         Fixture fixture = sandbox.keep(new Fixture(sandbox.server(Place.MARIADB).url()));
