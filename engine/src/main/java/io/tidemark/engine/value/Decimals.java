@@ -7,6 +7,8 @@ import java.util.stream.LongStream;
 public final class Decimals {
     private static final long[] POWERS =
             LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+    /** As many as fit in a long's bytes, beside a point. */
+    private static final int WORD_DIGITS = 7;
 
     private Decimals() {}
 
@@ -23,11 +25,32 @@ public final class Decimals {
             out.put('-');
         }
         long magnitude = Math.abs(unscaled);
+        if (magnitude < POWERS[WORD_DIGITS] && scale > 0 && scale < WORD_DIGITS) {
+            writeWord(magnitude, scale, out);
+            return;
+        }
         out.putDigits(magnitude / POWERS[scale], 1);
         if (scale > 0) {
             out.put('.');
             out.putDigits(magnitude % POWERS[scale], scale);
         }
+    }
+
+    /** The reverse of {@link #unscaledWord}. Each multiplication and shift divides all of the word's parts at once. */
+    private static void writeWord(long magnitude, int scale, Bytes out) {
+        long fours = magnitude / 10_000 | (magnitude % 10_000) << 32;
+        long hundreds = (fours * 10_486 >>> 20) & 0x0000_007F_0000_007FL;
+        long pairs = hundreds | (fours - hundreds * 100) << 16;
+        long tens = (pairs * 103 >>> 10) & 0x000F_000F_000F_000FL;
+        long digits = tens | (pairs - tens * 10) << 8;
+
+        long beforeFraction = -1L >>> (8 * scale);
+        long parted = (digits & ~beforeFraction) | (digits & beforeFraction) >>> 8;
+        int point = WORD_DIGITS - scale;
+        long characters = parted + 0x3030_3030_3030_3030L - ((long) ('0' - '.') << (8 * point));
+        int padding = Math.min(Long.numberOfTrailingZeros(parted) / 8, point - 1);
+        out.putLongLe(characters >>> (8 * padding));
+        out.setSize(out.size() - padding);
     }
 
     /** Whether a number's text is NaN or an infinity: those end in a letter. */
