@@ -10,13 +10,20 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads splits with as many threads as come. A thread takes a cursor that no one is using, or opens the next split;
- * failing both, it shares a cursor, so that one connection reads while several threads decode.
+ * Reads splits with as many threads as come. A thread keeps to its split, so that its writer gets the keys in order:
+ * an index then fills its pages, and row groups do not overlap. Then it opens the next split; failing that, it shares a
+ * cursor, so that one connection reads while several threads decode.
  */
 public final class SplitRows implements Rows {
+    /** Others take over a split whose thread has left, since a server may drop a connection that is not read. */
+    private static final int MOST_TURNS_UNREAD = 256;
+
     private final Deque<Supplier<Cursor>> waiting;
     private final int mostOpen;
+    /** The one that was read longest ago is first. */
     private final List<Split> open = new ArrayList<>();
+
+    private long turns;
 
     public SplitRows(Collection<Supplier<Cursor>> splits, int mostOpen) {
         this.waiting = new ArrayDeque<>(splits);
@@ -36,22 +43,31 @@ public final class SplitRows implements Rows {
     }
 
     private synchronized @Nullable Split claim() {
-        Split chosen = null;
-        for (Split split : open) {
-            if (chosen == null || split.users < chosen.users) {
-                chosen = split;
-            }
-        }
-        if ((chosen == null || chosen.users > 0) && open.size() < mostOpen && !waiting.isEmpty()) {
-            chosen = new Split(waiting.remove());
-        }
+        Split chosen = choose();
         if (chosen != null) {
-            // To the back, so that no open connection is left waiting.
             open.remove(chosen);
             open.add(chosen);
             chosen.users++;
+            chosen.reader = Thread.currentThread();
+            chosen.turn = ++turns;
         }
         return chosen;
+    }
+
+    private @Nullable Split choose() {
+        Split own = null;
+        Split leastUsed = null;
+        for (Split split : open) {
+            if (split.users == 0 && turns - split.turn > MOST_TURNS_UNREAD) {
+                return split;
+            }
+            own = split.reader == Thread.currentThread() ? split : own;
+            leastUsed = leastUsed == null || split.users < leastUsed.users ? split : leastUsed;
+        }
+        if (own != null) {
+            return own;
+        }
+        return open.size() < mostOpen && !waiting.isEmpty() ? new Split(waiting.remove()) : leastUsed;
     }
 
     private synchronized void release(Split split, boolean hasMore) {
@@ -74,6 +90,8 @@ public final class SplitRows implements Rows {
         private @Nullable RuntimeException failure;
         private boolean ended;
         private int users;
+        private @Nullable Thread reader;
+        private long turn;
 
         Split(Supplier<Cursor> opener) {
             this.opener = opener;
