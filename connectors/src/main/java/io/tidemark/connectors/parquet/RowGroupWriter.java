@@ -7,11 +7,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Builds row groups on one thread, and hands each to the file when it has filled its share of the memory. */
+/** Builds row groups on one thread, and hands each to the file when it is large enough or has filled its memory. */
 final class RowGroupWriter implements Writer {
     /** Readers divide their work, and skip rows, by row groups. */
     private static final int MOST_ROWS = 1 << 20;
 
+    /** A larger row group takes more memory and compresses no better, unless it has many columns. */
+    private static final long ENOUGH_BYTES = 32_000_000;
+
+    private static final long ENOUGH_BYTES_A_COLUMN = 500_000;
     private static final int LEAST_ROOM = 4 << 10;
 
     private final List<Column> columns;
@@ -37,7 +41,8 @@ final class RowGroupWriter implements Writer {
     @Override
     public void write(Batch batch) {
         long share = memory.share();
-        if (size + batch.byteSize() > share) {
+        long mostBytes = Math.min(share, Math.max(ENOUGH_BYTES, ENOUGH_BYTES_A_COLUMN * columns.size()));
+        if (size + batch.byteSize() > mostBytes) {
             finish();
         }
         if (chunks.isEmpty()) {
@@ -49,7 +54,7 @@ final class RowGroupWriter implements Writer {
             size += chunks.get(i).size();
         }
         rows += batch.rows();
-        if (size >= share || rows >= MOST_ROWS) {
+        if (size >= mostBytes || rows >= MOST_ROWS) {
             finish();
         }
     }
