@@ -4,6 +4,7 @@ import io.tidemark.connectors.jdbc.Loader;
 import io.tidemark.engine.batch.Batch;
 import io.tidemark.engine.batch.Bytes;
 import io.tidemark.engine.batch.Vector;
+import java.time.Duration;
 
 /** Loads by MariaDB's bulk command, which runs one prepared INSERT for many rows. */
 final class BulkLoader implements Loader {
@@ -13,12 +14,15 @@ final class BulkLoader implements Loader {
     private static final int IS_NULL = 1;
     /** The server idles between packets, so each is filled. That is done in pieces, since rows' sizes are estimates. */
     private static final int PIECES = 4;
+    /** Under a low rate a packet takes minutes to fill, and a proxy may drop a connection that is silent so long. */
+    private static final long LONGEST_SILENCE = Duration.ofSeconds(1).toNanos();
 
     private final Load load;
     private final RowEncoder encoder;
     private final Prepared insert;
     private final Bytes command = new Bytes();
     private int unsent;
+    private long lastSent = System.nanoTime();
 
     BulkLoader(Load load) {
         this.load = load;
@@ -44,10 +48,10 @@ final class BulkLoader implements Loader {
             }
             unsent += rows;
             from += rows;
-            // A huge row is not to be held while the next is read.
-            if (command.size() > load.packetGoal()) {
-                send();
-            }
+        }
+        // A huge row is not to be held while the next is read.
+        if (command.size() > load.packetGoal() || System.nanoTime() - lastSent > LONGEST_SILENCE) {
+            send();
         }
     }
 
@@ -63,6 +67,7 @@ final class BulkLoader implements Loader {
             load.send(command, unsent);
             command.clear();
             unsent = 0;
+            lastSent = System.nanoTime();
         }
     }
 

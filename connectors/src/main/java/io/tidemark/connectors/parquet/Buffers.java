@@ -56,12 +56,11 @@ final class Buffers {
         return memory;
     }
 
+    /** Forgets a row group that is finished, and so has no open page. */
     void clear() {
         pages.clear();
         for (OfColumn column : columns) {
             column.dictionary.clear();
-            column.levels.clear();
-            column.plain.clear();
         }
     }
 }

@@ -47,9 +47,9 @@ final class Dictionary {
     void clear() {
         if (entries > 0) {
             Arrays.fill(slots, 0);
+            plain.clear();
+            entries = 0;
         }
-        plain.clear();
-        entries = 0;
     }
 
     /** The first slot that is empty or has this hash. */

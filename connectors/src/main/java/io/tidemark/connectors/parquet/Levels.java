@@ -46,10 +46,6 @@ final class Levels {
         }
         out.putIntLe(runs.size());
         out.put(runs.array(), 0, runs.size());
-        clear();
-    }
-
-    void clear() {
         rows = 0;
         nulls = 0;
     }

@@ -73,10 +73,6 @@ final class RowGroupWriter implements Writer {
         if (rows > 0) {
             sink.append(chunks.stream().map(ChunkWriter::finish).toList(), rows);
         }
-        clear();
-    }
-
-    private void clear() {
         chunks.clear();
         rows = 0;
         size = 0;
@@ -91,11 +87,12 @@ final class RowGroupWriter implements Writer {
 
     @Override
     public void close() {
-        clear();
-        if (buffers != null) {
+        // A failure may have left those of an unfinished row group half grown.
+        if (buffers != null && chunks.isEmpty()) {
             memory.keep(buffers);
-            buffers = null;
         }
+        buffers = null;
+        chunks.clear();
         if (!closed) {
             closed = true;
             memory.leave();

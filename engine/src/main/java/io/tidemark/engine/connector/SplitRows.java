@@ -1,11 +1,13 @@
 package io.tidemark.engine.connector;
 
 import io.tidemark.engine.batch.Batch;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,16 +18,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SplitRows implements Rows {
     /** Others take over a split whose thread has left, since a server may drop a connection that is not read. */
-    private static final int MOST_TURNS_UNREAD = 256;
+    private static final long LONGEST_UNREAD = Duration.ofSeconds(1).toNanos();
 
     private final Deque<Supplier<Cursor>> waiting;
     private final int mostOpen;
+    private final LongSupplier nanos;
     /** The one that was read longest ago is first. */
     private final List<Split> open = new ArrayList<>();
 
-    private long turns;
-
     public SplitRows(Collection<Supplier<Cursor>> splits, int mostOpen) {
+        this(splits, mostOpen, System::nanoTime);
+    }
+
+    SplitRows(Collection<Supplier<Cursor>> splits, int mostOpen, LongSupplier nanos) {
+        this.nanos = nanos;
         this.waiting = new ArrayDeque<>(splits);
         this.mostOpen = mostOpen;
     }
@@ -49,7 +55,7 @@ public final class SplitRows implements Rows {
             open.add(chosen);
             chosen.users++;
             chosen.reader = Thread.currentThread();
-            chosen.turn = ++turns;
+            chosen.lastRead = nanos.getAsLong();
         }
         return chosen;
     }
@@ -58,7 +64,7 @@ public final class SplitRows implements Rows {
         Split own = null;
         Split leastUsed = null;
         for (Split split : open) {
-            if (split.users == 0 && turns - split.turn > MOST_TURNS_UNREAD) {
+            if (split.users == 0 && nanos.getAsLong() - split.lastRead > LONGEST_UNREAD) {
                 return split;
             }
             own = split.reader == Thread.currentThread() ? split : own;
@@ -91,7 +97,7 @@ public final class SplitRows implements Rows {
         private boolean ended;
         private int users;
         private @Nullable Thread reader;
-        private long turn;
+        private long lastRead;
 
         Split(Supplier<Cursor> opener) {
             this.opener = opener;

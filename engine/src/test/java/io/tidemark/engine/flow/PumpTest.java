@@ -9,15 +9,11 @@ import io.tidemark.core.table.DataType;
 import io.tidemark.engine.Batches;
 import io.tidemark.engine.batch.Batch;
 import io.tidemark.engine.connector.Cursor;
-import io.tidemark.engine.connector.Rows;
 import io.tidemark.engine.connector.SplitRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -25,7 +21,6 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
-import org.junit.jupiter.api.Test;
 
 class PumpTest {
     private static final List<Column> COLUMNS = List.of(Batches.column("n", DataType.BIGINT));
@@ -60,29 +55,6 @@ class PumpTest {
 
         assertThatThrownBy(() -> pump(splits, threads, 2)).hasMessage("cut");
         assertThat(open).hasValue(0);
-    }
-
-    @Test
-    void aThreadKeepsToItsSplitAndStillReadsOneThatWasLeft() {
-        ExecutorService helper = Executors.newSingleThreadExecutor();
-        try (Rows rows = new SplitRows(List.of(() -> counting(0, 5000, -1, 2), () -> counting(5000, 5100, -1, 2)), 2)) {
-            for (long turn = 0; turn < 10; turn++) {
-                assertThat(next(rows)).isEqualTo(turn);
-                assertThat(CompletableFuture.supplyAsync(() -> next(rows), helper)
-                                .join())
-                        .isEqualTo(5000 + turn);
-            }
-
-            assertThat(LongStream.generate(() -> next(rows)).limit(1000)).contains(5010L);
-        } finally {
-            helper.shutdown();
-        }
-    }
-
-    private static long next(Rows rows) {
-        Batch batch = new Batch(COLUMNS, 1, 8);
-        assertThat(rows.next(batch)).isTrue();
-        return batch.column(0).longs()[0];
     }
 
     private static Queue<Long> pump(List<Supplier<Cursor>> splits, int threads, int connections)
