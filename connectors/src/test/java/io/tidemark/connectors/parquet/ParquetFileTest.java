@@ -143,7 +143,8 @@ class ParquetFileTest {
             assertThat(file).hasSameBinaryContentAs(write(table, ROOMY, rows));
 
             try (Writer abandoned = new RowGroupWriter(table.columns(), shared, (chunks, count) -> {})) {
-                Samples.write(abandoned::write, table, rows);
+                // The lambda passes on the rows, and not the call to finish.
+                Samples.write(batch -> abandoned.write(batch), table, rows);
             }
         }
     }

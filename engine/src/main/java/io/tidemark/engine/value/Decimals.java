@@ -39,9 +39,9 @@ public final class Decimals {
     /** The reverse of {@link #unscaledWord}. Each multiplication and shift divides all of the word's parts at once. */
     private static void writeWord(long magnitude, int scale, Bytes out) {
         long fours = magnitude / 10_000 | (magnitude % 10_000) << 32;
-        long hundreds = (fours * 10_486 >>> 20) & 0x0000_007F_0000_007FL;
+        long hundreds = ((fours * 10_486) >>> 20) & 0x0000_007F_0000_007FL;
         long pairs = hundreds | (fours - hundreds * 100) << 16;
-        long tens = (pairs * 103 >>> 10) & 0x000F_000F_000F_000FL;
+        long tens = ((pairs * 103) >>> 10) & 0x000F_000F_000F_000FL;
         long digits = tens | (pairs - tens * 10) << 8;
 
         long beforeFraction = -1L >>> (8 * scale);
